@@ -7,61 +7,25 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks.browsing import book_in_browser, fresh_page
 from benchmarks.rows import Row
-from tests.support.sites import CHAPTERS
+from tests.support.sites import CHAPTERS, SMALL_WIDGETS
 
-# From a real input event to the end of the frame that shows its result.
-STOPWATCH = """(kind) => {
-  window.delays = [];
-  window.stopwatch?.abort();
-  window.stopwatch = new AbortController();
-  addEventListener(kind, () => {
-    const start = performance.now();
-    requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - start)));
-  }, { capture: true, signal: stopwatch.signal });
+# From the next real input to a control, to the end of the frame that shows its result.
+STOPWATCH = """(control, kind) => {
+  window.delay = new Promise((done, fail) => {
+    addEventListener(kind, (event) => {
+      const start = performance.now();
+      if (!control.contains(event.target)) fail(new Error("The input missed its control."));
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    }, { capture: true, once: true });
+  });
 }"""
-INPUTS = 20
-Gesture = Callable[[Page, Locator], Iterator[None]]  # it yields after each input
-
-
-def drag(page: Page, controls: Locator) -> Iterator[None]:
-    box = controls.first.bounding_box()
-    assert box is not None
-    page.mouse.down()
-    for step in range(INPUTS):
-        share = 0.2 + 0.6 * step / INPUTS
-        page.mouse.move(box["x"] + share * box["width"], box["y"] + share * box["height"])
-        yield
-    page.mouse.up()
-
-
-def arrows(page: Page, controls: Locator) -> Iterator[None]:
-    for step in range(INPUTS):
-        page.keyboard.press("ArrowDown" if step % 2 else "ArrowUp")
-        yield
-
-
-def clicks(page: Page, controls: Locator) -> Iterator[None]:
-    """Use the bare mouse: a locator's `click` runs Playwright's own checks inside the event."""
-    count = controls.count()
-    for step in range(INPUTS):
-        box = controls.nth((step + 1) % count).bounding_box()
-        assert box is not None
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        yield
-
-
-# Each sort of control: how to find it, how it is worked, and the event that starts the clock.
-SORTS: dict[str, tuple[str, Gesture, str]] = {
-    "drawing": (".cw-paintable, .cw-pad", drag, "pointermove"),
-    "pointing": ("[data-grid][tabindex]:not(.cw-paintable)", drag, "pointermove"),
-    "mosaic": ("[data-mosaic]", arrows, "keydown"),
-    "slider": ("[type=range]", arrows, "keydown"),
-    "number": ("[type=number]", arrows, "keydown"),
-    "menu": ("select", arrows, "keydown"),
-    "checkbox": ("[type=checkbox]", clicks, "click"),
-    "line": (".arch-step:nth-of-type(-n + 4)", clicks, "click"),
-    "choice": (":nth-match(.cw-choices:has([aria-pressed]), 1) > button", clicks, "click"),
-}
+NAME = "control => (control.ariaLabel ?? control.labels?.[0]?.innerText ?? control.innerText)"
+INPUTS = 11
+DRAGGED = "[data-grid][tabindex], .cw-pad"
+KEYED = "[data-mosaic], input:not([type=checkbox]):visible, select:visible"
+BUTTONS = "[type=checkbox], button:not(.arch-step)"
+LINES = ".arch-table:not(.arch-aside) .arch-step"
+Delays = Iterator[tuple[str, float]]  # each control's name and median, in milliseconds
 
 
 def measure() -> Iterator[Row]:
@@ -75,22 +39,76 @@ def measure() -> Iterator[Row]:
 
 def _slowest_controls(page: Page) -> Iterator[Row]:
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
-    for root in page.locator('[data-widget]:not([data-widget="photo-lab"])').all():
-        delays = {
-            sort: _median_delay(page, root.locator(selector), gesture, event)
-            for sort, (selector, gesture, event) in SORTS.items()
-            if root.locator(selector).count()
-        }
-        sort = max(delays, key=delays.__getitem__)
-        name = f"`{root.get_attribute('data-widget')}`, slowest control: {sort}"
-        yield Row(name, delays[sort], "ms", target="50 ms")
+    for root in page.locator(SMALL_WIDGETS).all():
+        name = root.get_attribute("data-widget")
+        yield _slowest(f"`{name}`", root, root.locator(BUTTONS).all())
+        if name == "architecture":
+            root.get_by_role("button", name="VGG-16").click()
+            line = root.locator(LINES).nth(2)
+            line.click()
+            buttons = [line, *root.locator(".arch-editor button").all()]
+            yield _slowest(f"`{name}`, editing VGG-16", root, buttons)
 
 
-def _median_delay(page: Page, controls: Locator, gesture: Gesture, event: str) -> float:
-    controls.first.hover()
-    controls.first.focus()
-    page.wait_for_timeout(1000)  # for the page to stop scrolling
-    page.evaluate(STOPWATCH, event)
-    for _ in gesture(page, controls):
-        page.wait_for_timeout(120)
-    return float(statistics.median(page.evaluate("delays")))
+def _slowest(title: str, root: Locator, buttons: list[Locator]) -> Row:
+    root.hover()
+    root.evaluate("root => root.scrollIntoView({ behavior: 'instant' }) || scrollBy(0, -60)")
+    root.page.wait_for_timeout(1500)  # for the page to stop scrolling
+    delays = [
+        *_drags(root.locator(DRAGGED).all()),
+        *_keys(root.locator(KEYED).all()),
+        *_clicks(root.locator(LINES).all()[:7:3]),
+        *_clicks(buttons),
+    ]
+    control, delay = max(delays, key=lambda pair: pair[1])
+    return Row(f"{title}, slowest of {len(delays)}: {control}", delay, "ms", target="50 ms")
+
+
+def _drags(surfaces: list[Locator]) -> Delays:
+    for surface in surfaces:
+        mouse = surface.page.mouse
+        mouse.move(*_point(surface, 0.1))
+        mouse.down()
+        path = [_point(surface, 0.2 + 0.6 * step / INPUTS) for step in range(INPUTS)]
+        yield _median(surface, [_time(surface, "pointermove", mouse.move, *xy) for xy in path])
+        mouse.up()
+
+
+def _keys(controls: list[Locator]) -> Delays:
+    for control in controls:
+        control.focus()
+        press = control.page.keyboard.press
+        keys = [("ArrowDown", "ArrowUp")[step % 2] for step in range(INPUTS + 1)]
+        yield _median(control, [_time(control, "keydown", press, key) for key in keys])
+
+
+def _clicks(buttons: list[Locator]) -> Delays:
+    """Press them in turn, so that each has something to change.
+
+    The turn starts at the first and runs backwards, since the designer's presets close its editor.
+    It uses the bare mouse, because a locator's `click` runs Playwright's checks inside the event.
+    """
+    turn = buttons[:1] + buttons[:0:-1]
+    rounds = [
+        [_time(button, "click", button.page.mouse.click, *_point(button, 0.5)) for button in turn]
+        for _ in range(INPUTS)
+    ]
+    for index, button in enumerate(turn):
+        yield _median(button, [each[index] for each in rounds])
+
+
+def _point(control: Locator, share: float) -> tuple[float, float]:
+    box = control.bounding_box()
+    assert box is not None
+    return box["x"] + share * box["width"], box["y"] + share * box["height"]
+
+
+def _time(control: Locator, event: str, act: Callable[..., None], *details: object) -> float:
+    control.evaluate(STOPWATCH, event)
+    act(*details)
+    control.page.wait_for_timeout(120)
+    return float(control.page.evaluate("delay"))
+
+
+def _median(control: Locator, delays: list[float]) -> tuple[str, float]:
+    return control.evaluate(NAME).split(".")[0].split("\n")[0], statistics.median(delays)

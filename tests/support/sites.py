@@ -14,6 +14,7 @@ from tests.support.browser import serving
 
 PAGES = list_pages(book_root())
 CHAPTERS = [page for page in PAGES if page.chapter is not None]
+SMALL_WIDGETS = '[data-widget]:not([data-widget="photo-lab"])'
 
 
 @dataclass

@@ -35,6 +35,12 @@ export function follow({ input, layers }) {
   return steps;
 }
 
+/** The parameters and MACs of all the steps that are possible. */
+export function totals(steps) {
+  const sum = (count) => steps.reduce((total, step) => total + (step[count] ?? 0), 0);
+  return { parameters: sum("parameters"), macs: sum("macs") };
+}
+
 function outOfRange(values, settings) {
   for (const setting of settings) {
     const [least, most] = LIMITS[setting];

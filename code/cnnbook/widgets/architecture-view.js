@@ -1,6 +1,6 @@
 // Two pictures of a design: its tensors from the side, and one step's receptive field.
 import { KINDS } from "./architecture-counts.js";
-import { element, write } from "./lib/controls.js";
+import { element, setChildCount, write } from "./lib/controls.js";
 
 export function designView() {
   const profile = element("div", { class: "arch-profile" });
@@ -11,9 +11,9 @@ export function designView() {
   function drawProfile(steps, layers, chosen) {
     const shapes = steps.map((step) => step.shape).filter(Boolean);
     const largest = (axis, rank) => Math.max(...shapes.filter((shape) => shape.length === rank).map((shape) => shape[axis]));
-    while (profile.children.length > shapes.length) profile.lastChild.remove();
+    setChildCount(profile, shapes.length, "i");
     shapes.forEach((shape, index) => {
-      const slab = profile.children[index] ?? profile.appendChild(element("i"));
+      const slab = profile.children[index];
       const flat = shape.length === 1;
       const family = index ? KINDS[layers[index - 1].kind].stem : "input";
       slab.className = `arch-${family}${index === chosen ? " arch-chosen" : ""}`;

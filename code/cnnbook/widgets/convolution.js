@@ -1,4 +1,4 @@
-import { button, checkbox, choices, element, format, menu, row } from "./lib/controls.js";
+import { button, checkbox, choices, element, format, menu, row, write } from "./lib/controls.js";
 import { conv, pad, relu } from "./lib/forward.js";
 import { pixelGrid } from "./lib/grid.js";
 import { argmax, decode, largestMagnitude, reshape, zeros } from "./lib/tensor.js";
@@ -8,17 +8,15 @@ const SIZE = 28;
 const SLIDE_SECONDS = 20;
 const SUGGESTION = "Draw on the image, change a weight, and point at the map to see where a value came from.";
 
-export default widget("convolution", SUGGESTION, ({ body, state, say }) => {
+export default widget("convolution", SUGGESTION, ({ body, state, say, begin }) => {
   const kernelNames = Object.keys(state.kernels);
-  const settings = { stride: 1, padding: 0, relu: false, tool: "draw" };
-  let image = decode(state.images.seven);
-  let weights = [...state.kernels[kernelNames[0]]];
-  let padded, map, timer;
+  let weights = state.kernels[kernelNames[0]];
+  let settings, image, padded, map, timer;
   let at = null; // the position on show, counted along the map's rows
 
   const input = pixelGrid({ label: "image", onPaint: paint });
   const output = pixelGrid({ label: "map", palette: "signed", bar: true, onPoint: point });
-  const products = weights.map(() => element("span"));
+  const products = weights.map(() => element("span", {}, element("small"), element("b")));
   const fields = weights.map((_, i) =>
     element("input", {
       type: "number",
@@ -60,7 +58,11 @@ export default widget("convolution", SUGGESTION, ({ body, state, say }) => {
       element("div", { class: "cw-choices" }, !prefersStillness() && slideButton, button("Step", step)),
     ),
   );
-  loadKernel(kernelNames[0]);
+  begin(() => {
+    settings = { stride: 1, padding: 0, relu: false, tool: "draw" };
+    [image, map] = [decode(state.images.seven), null];
+    loadKernel(kernelNames[0]);
+  });
   return () => clearInterval(timer);
 
   function loadKernel(name) {
@@ -108,7 +110,8 @@ export default widget("convolution", SUGGESTION, ({ body, state, say }) => {
     weights.forEach((weight, k) => {
       const pixel = padded.data[(i * stride + Math.floor(k / 3)) * padded.shape[2] + j * stride + (k % 3)];
       sum += weight * pixel;
-      products[k].replaceChildren(element("small", {}, `${format(weight)}×${format(pixel)}`), format(weight * pixel));
+      write(products[k].firstChild, `${format(weight)}×${format(pixel)}`);
+      write(products[k].lastChild, format(weight * pixel));
     });
     const clipped = settings.relu ? ` ReLU makes that ${format(map.data[at])}.` : "";
     say(timer ? "Sliding." : `At row ${i}, column ${j} of the map, the nine products add up to ${format(sum)}.${clipped}`);
@@ -127,7 +130,7 @@ export default widget("convolution", SUGGESTION, ({ body, state, say }) => {
 
   function slide() {
     at = 0;
-    slideButton.textContent = "Stop";
+    write(slideButton, "Stop");
     timer = setInterval(() => {
       if (at === map.data.length - 1) return stop();
       at += 1;
@@ -139,7 +142,7 @@ export default widget("convolution", SUGGESTION, ({ body, state, say }) => {
   function stop() {
     clearInterval(timer);
     timer = null;
-    slideButton.textContent = "Slide";
+    write(slideButton, "Slide");
     show();
   }
 });

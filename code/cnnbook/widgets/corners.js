@@ -1,4 +1,4 @@
-import { button, choices, element, format, row, slider } from "./lib/controls.js";
+import { button, choices, element, format, row, slider, write } from "./lib/controls.js";
 import { decodeNetwork, forward } from "./lib/forward.js";
 import { pixelGrid } from "./lib/grid.js";
 import { PALETTES } from "./lib/palettes.js";
@@ -10,7 +10,7 @@ const FIRING = 1e-6; // above rounding error
 const MOVES = { left: [0, -1], right: [0, 1], up: [-1, 0], down: [1, 0] };
 const SUGGESTION = "Point at any map to see what that unit reads. Then move the shape, or draw your own.";
 
-export default widget("corners", SUGGESTION, ({ body, state, say }) => {
+export default widget("corners", SUGGESTION, ({ body, state, say, begin }) => {
   const layers = decodeNetwork(state.network);
   const conv2 = layers.find((layer) => layer.name === "conv2");
   const stages = {
@@ -18,8 +18,7 @@ export default widget("corners", SUGGESTION, ({ body, state, say }) => {
     pool1: { title: "2. Max pooling, 2 × 2", kind: "pooled edge", names: state.edges },
     relu2: { title: "3. Corner kernels and ReLU", kind: "corner", names: state.corners },
   };
-  let image, results, unit;
-  let tool = "draw";
+  let image, results, unit, tool, cornerOnShow;
 
   const input = pixelGrid({ label: "image", caption: `image, ${SIZE} × ${SIZE}`, onPaint: paint });
   for (const [stage, { kind, names }] of Object.entries(stages)) {
@@ -43,7 +42,7 @@ export default widget("corners", SUGGESTION, ({ body, state, say }) => {
       element("div", { class: "cw-corners-title" }, title),
       element("div", { class: "cw-corners-four" }, grids.map((grid) => grid.element)),
     );
-  const bias = Number(conv2.bias.data[0].toFixed(1));
+  const bias = conv2.bias.data[0];
 
   body.append(
     element(
@@ -55,7 +54,7 @@ export default widget("corners", SUGGESTION, ({ body, state, say }) => {
         input.element,
         row(
           shapes,
-          choices("tool", ["draw", "erase"], tool, (chosen) => (tool = chosen)),
+          choices("tool", ["draw", "erase"], "draw", (chosen) => (tool = chosen)),
           element("div", { class: "cw-choices", role: "group", "aria-label": "move" }, element("span", {}, "move"), moves),
         ),
         four(kernelTitle, kernel, "cw-corners-kernel"),
@@ -65,14 +64,18 @@ export default widget("corners", SUGGESTION, ({ body, state, say }) => {
         { class: "cw-corners-maps" },
         Object.values(stages).map(({ title, grids }) => four(title, grids)),
         element("div", { class: "cw-bar" }, "activation 0", element("i", { style: `background: ${PALETTES.heat.gradient}` }), "1 or more"),
-        slider("corner bias", { min: -2, max: 0, step: 0.1, value: bias }, (value) => {
+        slider("corner bias", { min: -2, max: 0, step: 0.1, value: Number(bias.toFixed(1)) }, (value) => {
           conv2.bias.data.fill(value);
           compute();
         }),
       ),
     ),
   );
-  load("square");
+  begin(() => {
+    tool = "draw";
+    conv2.bias.data.fill(bias);
+    load("square");
+  });
 
   function load(name) {
     image = name === "blank" ? zeros([1, SIZE, SIZE]) : decode(state.images[name]);
@@ -141,7 +144,9 @@ export default widget("corners", SUGGESTION, ({ body, state, say }) => {
   }
 
   function showKernel(corner) {
-    kernelTitle.textContent = `${state.corners[corner]} kernel (blue is 1)`;
+    if (corner === cornerOnShow) return;
+    cornerOnShow = corner;
+    write(kernelTitle, `${state.corners[corner]} kernel (blue is 1)`);
     kernel.forEach((grid, edge) => grid.show(select(select(conv2.weight, corner), edge)));
   }
 

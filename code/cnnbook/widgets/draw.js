@@ -10,12 +10,11 @@ const DIGITS = [...Array(10).keys()];
 const SUGGESTION = "Write a digit, of any size, anywhere on the pad. Then ask the network as it was at an earlier epoch.";
 const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 
-export default widget("draw", SUGGESTION, ({ body, state, say }) => {
+export default widget("draw", SUGGESTION, ({ body, state, say, begin }) => {
   const networks = state.networks.map(decodeNetwork);
   const epochNames = state.accuracies.map((share, epoch) => `${epoch || "untrained"} (${percent(share, 1)})`);
   const blank = zeros([1, 28, 28]);
-  let epoch = networks.length - 1;
-  let image = null;
+  let epoch, image;
 
   const pad = drawingPad((strokes) => {
     image = strokes.length ? prepare(strokes) : null;
@@ -41,10 +40,13 @@ export default widget("draw", SUGGESTION, ({ body, state, say }) => {
       element("div", { class: "cw-choices" }, button("Clear", pad.clear), button("Undo", pad.undo)),
       element("div", { class: "cw-choices" }, examples.map(([name, strokes]) => button(name, () => pad.showExample(strokes)))),
     ),
-    row(choices("epochs (test accuracy)", epochNames, epochNames[epoch], chooseEpoch)),
+    row(choices("epochs (test accuracy)", epochNames, epochNames.at(-1), chooseEpoch)),
     element("div", { class: "cw-sheets" }, layers.map((layer) => layer.element)),
   );
-  pad.showExample(examples[0][1]);
+  begin(() => {
+    epoch = networks.length - 1;
+    pad.showExample(examples[0][1]);
+  });
 
   function read() {
     const results = image && forward(networks[epoch], image);

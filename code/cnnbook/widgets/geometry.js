@@ -7,9 +7,8 @@ import { widget } from "./lib/widget.js";
 const SYMBOLS = { size: "N", kernel: "K", stride: "S", padding: "P", dilation: "D" };
 const SUGGESTION = "Guess the output's size before you move a slider. Point at an output to see which pixels it reads.";
 
-export default widget("geometry", SUGGESTION, ({ body, state, say }) => {
-  const settings = { ...state.start };
-  let chosen = [0, 0];
+export default widget("geometry", SUGGESTION, ({ body, state, say, begin }) => {
+  let settings, chosen;
 
   const input = pixelGrid({ label: "input", caption: "times a pixel is read", palette: "blue", lines: true, bar: true });
   const output = pixelGrid({
@@ -23,13 +22,16 @@ export default widget("geometry", SUGGESTION, ({ body, state, say }) => {
   });
   const sliders = Object.entries(SYMBOLS).map(([name, symbol]) => {
     const [min, max] = state.ranges[name];
-    return slider(`${name} ${symbol}`, { min, max, value: settings[name] }, (value) => {
+    return slider(`${name} ${symbol}`, { min, max, value: state.start[name] }, (value) => {
       settings[name] = value;
       draw();
     });
   });
   body.append(element("div", { class: "cw-pair" }, input.element, output.element), columns("13rem", sliders));
-  draw();
+  begin(() => {
+    [settings, chosen] = [{ ...state.start }, [0, 0]];
+    draw();
+  });
 
   function draw() {
     const { size, kernel, stride, padding, dilation } = settings;

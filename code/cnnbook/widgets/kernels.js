@@ -8,17 +8,15 @@ import { widget } from "./lib/widget.js";
 
 const SUGGESTION = "Choose a kernel, then turn the photo or remove its colour. Point at the map to see the patch behind a value.";
 
-export default widget("kernels", SUGGESTION, ({ body, state, say }) => {
+export default widget("kernels", SUGGESTION, ({ body, state, say, begin }) => {
   const weights = decode(state.weight);
   const [count, , size] = weights.shape;
   const pictures = Array.from({ length: count }, (_, index) => stretch(select(weights, index)));
   const sources = { rings: rings() };
-  const settings = { photo: "cat", turn: 0, grey: false };
-  // One scale for each kernel and photo, so that a map dims when its pattern goes away.
-  const limits = {};
-  let channel = state.channel;
   const { pixels, input, load } = photoBuffers(state);
-  let [map, alive] = [null, true];
+  let settings, channel, map;
+  let limits; // one scale for each kernel and photo, so that a map dims when its pattern goes away
+  let alive = true;
 
   const picker = mosaic({ label: `${state.title}'s ${count} kernels`, onPick: pick });
   const kernel = pixelGrid({ label: "kernel" });
@@ -33,12 +31,16 @@ export default widget("kernels", SUGGESTION, ({ body, state, say }) => {
   for (const [area, panel] of Object.entries(panels)) panel.element.style.gridArea = area;
   body.append(
     element("div", { class: "cw-kernels" }, Object.values(panels).map((panel) => panel.element)),
-    row(choices("photo", [...Object.keys(state.photos), "rings"], settings.photo, set("photo"))),
+    row(choices("photo", [...Object.keys(state.photos), "rings"], "cat", set("photo"))),
     row(slider("turn, degrees", { min: 0, max: 180, step: 5, value: 0 }, set("turn")), checkbox("black and white", false, set("grey"))),
   );
   picker.show(pictures);
   for (const panel of [photo, output, patch]) panel.show(zeros([1, 1]));
-  pick(channel);
+  begin(() => {
+    [settings, limits, map] = [{ photo: "cat", turn: 0, grey: false }, {}, null];
+    pick(state.channel);
+    preparePhoto();
+  });
   for (const [name, src] of Object.entries(state.photos)) {
     const image = Object.assign(new Image(), { src });
     image.onload = () => {

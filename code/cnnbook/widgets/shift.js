@@ -5,14 +5,15 @@ import { decode, select } from "./lib/tensor.js";
 import { widget } from "./lib/widget.js";
 
 const SIZE = 28;
+const FIRST_SHIFT = 4;
 const DASHES = ["none", "7 3", "2 3", "none", "7 3", "2 3"]; // so that colour is not the only cue
 const SUGGESTION = "Slide the digit to the right, and see who misreads it first. Then try another digit.";
 
-export default widget("shift", SUGGESTION, ({ body, state, say }) => {
+export default widget("shift", SUGGESTION, ({ body, state, say, begin }) => {
   const { classifiers, labels } = state;
   const images = decode(state.images);
   const largest = classifiers[0].curve.length - 1;
-  let [example, by] = [0, 4];
+  let example, by;
 
   const picture = pixelGrid({ label: "shifted digit" });
   const chart = curveChart(classifiers, largest);
@@ -30,12 +31,15 @@ export default widget("shift", SUGGESTION, ({ body, state, say }) => {
   body.append(
     element("div", { class: "cw-race" }, picture.element, chart.element),
     row(
-      slider("shift", { min: 0, max: largest, value: by }, move),
+      slider("shift", { min: 0, max: largest, value: FIRST_SHIFT }, move),
       element("div", { class: "cw-choices" }, button("Previous digit", turn(-1)), button("Next digit", turn(1))),
     ),
     element("table", { class: "cw-answers" }, element("thead", {}, element("tr", {}, headings.map((text) => element("th", {}, text)))), results),
   );
-  show();
+  begin(() => {
+    example = 0;
+    move(FIRST_SHIFT);
+  });
 
   function show() {
     const { shape: size, data } = select(images, example);

@@ -17,6 +17,12 @@ export function write(node, text) {
   if (words.data !== text) words.data = text;
 }
 
+/** Give `node` so many children, keeping those it has: a new element costs more than a changed one. */
+export function setChildCount(node, count, tag) {
+  while (node.children.length > count) node.lastChild.remove();
+  while (node.children.length < count) node.append(element(tag));
+}
+
 /** A line of controls that wraps on a narrow screen. */
 export const row = (...children) => element("div", { class: "cw-controls" }, ...children);
 
@@ -26,25 +32,35 @@ export const columns = (least, ...children) =>
 
 export const button = (text, onclick) => element("button", { type: "button", onclick }, text);
 
+/** Silently put every checkbox, menu, slider and group of choices in `node` back as it was made. */
+export function restoreControls(node) {
+  for (const control of node.querySelectorAll("label, .cw-choices")) control.restore?.();
+}
+
+const restorable = (control, restore) => Object.assign(control, { restore });
+
 export function checkbox(label, checked, onChange) {
   const oninput = (event) => onChange(event.target.checked);
-  return element("label", {}, element("input", { type: "checkbox", checked, oninput }), label);
+  const box = element("input", { type: "checkbox", checked, oninput });
+  return restorable(element("label", {}, box, label), () => (box.checked = checked));
 }
 
 export function menu(label, options, chosen, onChange) {
   const onchange = (event) => onChange(options[event.target.selectedIndex]);
   const items = options.map((option) => element("option", { selected: option === chosen }, option));
-  return element("label", {}, label, element("select", { "aria-label": label, onchange }, items));
+  const list = element("select", { "aria-label": label, onchange }, items);
+  return restorable(element("label", {}, label, list), () => (list.selectedIndex = options.indexOf(chosen)));
 }
 
 export function slider(label, { min, max, step = 1, value }, onChange) {
   const shown = element("span", { class: "cw-value", "aria-hidden": "true" }, value);
   const oninput = (event) => {
-    shown.textContent = event.target.value;
+    write(shown, event.target.value);
     onChange(event.target.valueAsNumber);
   };
-  const settings = { type: "range", min, max, step, value, "aria-label": label, oninput };
-  return element("label", { class: "cw-slider" }, element("span", {}, label), element("input", settings), shown);
+  const track = element("input", { type: "range", min, max, step, value, "aria-label": label, oninput });
+  const control = element("label", { class: "cw-slider" }, element("span", {}, label), track, shown);
+  return restorable(control, () => (shown.textContent = track.value = value));
 }
 
 /** A few buttons, of which one is pressed. The group's `choose(option)` changes which, silently. */
@@ -60,7 +76,7 @@ export function choices(label, options, chosen, onChange) {
   group.choose = (option) =>
     buttons.forEach((each, i) => each.setAttribute("aria-pressed", options[i] === option));
   group.choose(chosen);
-  return group;
+  return restorable(group, () => group.choose(chosen));
 }
 
 const formats = []; // by number of decimals: making one takes far longer than using it

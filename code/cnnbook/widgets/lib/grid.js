@@ -1,5 +1,5 @@
 // A tensor drawn as crisp pixels, which a reader can point at or paint on by mouse, finger or key.
-import { element, format, write } from "./controls.js";
+import { element, format, setChildCount, write } from "./controls.js";
 import { PALETTES, toImageData } from "./palettes.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -91,8 +91,8 @@ export function pixelGrid({ label, caption = label, palette = "grey", bar, lines
 
     /** Replace the boxes: each is {row, column, rows, columns, kind}, where `kind` is a class. */
     outline(list) {
-      const made = list.map((box) => place(element("div", { class: `cw-box ${box.kind ?? ""}` }), box));
-      boxes.replaceChildren(...made);
+      setChildCount(boxes, list.length, "div");
+      list.forEach((box, i) => (place(boxes.children[i], box).className = `cw-box ${box.kind ?? ""}`));
     },
 
     /** Move the keyboard's cursor without calling back. */

@@ -1,20 +1,32 @@
 // The frame round every widget: what to try, the result in words, and a reset.
-import { button, element, write } from "./controls.js";
+import { button, element, restoreControls, write } from "./controls.js";
 
 /**
- * Return an anywidget module. `build({body, state, say, model})` fills `body`, gives its result as
- * text through `say`, and may return a function that stops what it started. Reset builds afresh.
+ * Return an anywidget module. `build({body, state, say, begin, model})` fills `body`, gives its
+ * result as text through `say`, and may return a function that stops what it started.
+ *
+ * Reset builds afresh, which is slow for a widget with many parts. Such a widget sets its opening
+ * state in `begin(start)`, which calls `start` at once. Reset then restores the controls and calls
+ * `start` again.
  */
 export function widget(name, suggestion, build) {
   function render({ model, el }) {
     const body = element("div", { class: "cw-body" });
     const status = element("div", { class: "cw-status", role: "status" });
     const say = (text) => write(status, text);
-    let stop;
+    let stop, restart;
+    function begin(start) {
+      restart = start;
+      start();
+    }
     function reset() {
+      if (restart) {
+        restoreControls(body);
+        return restart();
+      }
       stop?.();
       body.replaceChildren();
-      stop = build({ body, state: model.get("state"), say, model });
+      stop = build({ body, state: model.get("state"), say, begin, model });
     }
     const attributes = {
       class: "cw",
