@@ -12,6 +12,7 @@ from torch.utils.flop_counter import FlopCounterMode
 from cnnbook.geometry import shape_text, summarize
 from cnnbook.widgets.architecture import PRESETS, Architecture
 
+TABLE = ".arch-table:not(.arch-aside)"
 ROWS = """lines => lines.map(line => Object.fromEntries(
     [...line.children].map(cell => [cell.dataset.column, cell.textContent])))"""
 
@@ -26,7 +27,7 @@ def number(text):
 
 
 def line(root, name):
-    return root.get_by_role("button", name=re.compile(rf"^{name}\b"))
+    return root.locator(TABLE).get_by_role("button", name=re.compile(rf"^{name}\b"))
 
 
 def press(root, name):
@@ -40,7 +41,7 @@ def fill(root, **settings):
 
 def checked_network(root):
     """Run the code on show, compare every number on show with it, and return its network."""
-    first, *rows, total = root.locator(".arch-step, .arch-total").evaluate_all(ROWS)
+    first, *rows, total = root.locator(f"{TABLE} .arch-line").evaluate_all(ROWS)
     shape, names = tuple(map(int, first["shape"].split(" × "))), {}
     with torch.device("meta"):
         exec(root.locator(".arch-code").text_content(), names)
@@ -147,6 +148,48 @@ def test_the_list_may_be_empty_but_not_endless(page, mount, widget):
     for _ in range(33):
         page.keyboard.press("Enter")
     assert len(checked_network(root)) == 2 * 32
+
+
+def test_a_preset_forgets_its_edits(page, mount, widget):
+    root = mount(page, widget)
+    press(root, "AlexNet")
+    alexnet = str(checked_network(root))
+    line(root, "conv3").click()
+    press(root, "Add a layer below")
+    fill(root, channels=7)
+    assert str(checked_network(root)) != alexnet
+    press(root, "LeNet-5")
+    press(root, "AlexNet")
+    assert str(checked_network(root)) == alexnet
+
+
+def test_the_editor_stays_under_its_layer_through_generated_edits(page, mount, widget):
+    root, draws = mount(page, widget), random.Random(1)
+    press(root, "VGG-16")
+    lines = root.locator(f"{TABLE} .arch-step")
+    lines.nth(5).click()
+    for _ in range(40):
+        usable = root.locator(".arch-editor button:enabled").all()
+        draws.choice([*usable, lines.nth(draws.randrange(lines.count()))]).click()
+        parts = root.locator(f"{TABLE} :is(.arch-editor, .arch-step)")
+        classes = parts.evaluate_all("all => all.map(part => part.className)")
+        current = lines.evaluate_all("all => all.findIndex(each => each.ariaExpanded === 'true')")
+        assert classes.index("arch-editor") == current + 1
+        names = lines.locator("b").all_text_contents()
+        convolutions = [name for name in names if name.startswith("conv")]
+        assert convolutions == [f"conv{n + 1}" for n in range(len(convolutions))]
+
+
+def test_only_one_presets_table_is_there_for_the_reader(page, mount, widget):
+    root = mount(page, widget)
+    expect(root.locator(".arch-aside .arch-step").filter(has_text="conv13")).to_have_count(1)
+    session = page.context.new_cdp_session(page)
+    nodes = session.send("Accessibility.getFullAXTree")["nodes"]
+    spoken = [node["name"]["value"] for node in nodes if "name" in node and not node["ignored"]]
+    assert "conv3 3×3" in " ".join(spoken) and "conv4" not in " ".join(spoken)
+    line(root, "fc1").focus()
+    page.keyboard.press("Tab")
+    expect(root.get_by_text("The same network in PyTorch")).to_be_focused()
 
 
 def test_keyboard(page, mount, widget):

@@ -94,7 +94,7 @@ def test_the_nine_products_are_those_under_the_window(page, mount, widget):
     root = mount(page, widget)
     page.mouse.move(*centre(root, "map", 12, 16))
     root.get_by_role("button", name="Step").click()
-    texts = root.locator(".cw-products span").evaluate_all("all => all.map(e => e.lastChild.data)")
+    texts = root.locator(".cw-products b").all_text_contents()
     expected = SOBEL * widget.images["seven"][12:15, 17:20]
     assert [float(t.replace("−", "-")) for t in texts] == pytest.approx(expected.ravel(), abs=0.006)
 

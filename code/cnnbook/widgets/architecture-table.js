@@ -10,11 +10,15 @@ export function tableHeading() {
   return element("div", { class: "arch-line arch-heading", "aria-hidden": "true" }, titles);
 }
 
-/** Calls `onChoose(step)` when a line is pressed. The caller may put an editor in `gap`. */
+/** Calls `onChoose(step)` when a line is pressed. The caller may put an editor in `slot`. */
 export function stepTable(onChoose) {
   const above = []; // the cells of each line down to the chosen one
   const below = []; // and of those under the gap
-  const gap = element("div");
+  // New lines go at the end of this. Put among the others, one would have them all styled again,
+  // because the theme has rules such as `legend + *`.
+  const added = element("div");
+  const slot = element("div");
+  const gap = element("div", {}, added, slot);
   const total = cellsOf();
   total.name.append("Total");
   const totalLine = element("div", { class: "arch-line arch-total" }, Object.values(total));
@@ -23,17 +27,19 @@ export function stepTable(onChoose) {
   function arrange(over, under) {
     if (over + under === above.length + below.length) moveGap(over - above.length);
     for (const cells of [...above.splice(over), ...below.splice(under)]) lineOf(cells).remove();
-    while (above.length < over) gap.before(newLine(above));
+    while (above.length < over) added.append(newLine(above));
     while (below.length < under) totalLine.before(newLine(below));
   }
 
   /** One line is quicker to move than the editor, but many lines are not. */
   function moveGap(by) {
+    if (!by) return;
+    gap.before(...added.children);
     above.push(...below.splice(0, Math.max(by, 0)));
     below.unshift(...above.splice(above.length + Math.min(by, 0)));
     if (by === 1) gap.before(lineOf(above.at(-1)));
     else if (by === -1) gap.after(lineOf(below[0]));
-    else if (by) lineOf(above.at(-1)).after(gap);
+    else lineOf(above.at(-1)).after(gap);
   }
 
   function newLine(lines) {
@@ -46,7 +52,7 @@ export function stepTable(onChoose) {
 
   return {
     element: element("div", { class: "arch-table" }, gap, totalLine),
-    gap,
+    slot,
     chosenLine: () => lineOf(above.at(-1)),
 
     show({ input, layers }, steps, chosen, isOpen) {

@@ -51,7 +51,7 @@ function build({ body, state, say, begin }) {
     design = structuredClone(state.presets[index]);
     table = tables[index];
     for (const each of tables) each.element.classList.toggle("arch-aside", each !== table);
-    if (!table.gap.firstChild) table.gap.append(editor.element);
+    if (!table.slot.firstChild) table.slot.append(editor.element);
     open(lastConvolution(design));
   }
 
@@ -60,7 +60,7 @@ function build({ body, state, say, begin }) {
     if (tables[index] === table) return;
     const preset = state.presets[index];
     tables[index].show(preset, follow(preset), lastConvolution(preset), false);
-    tables[index].gap.getBoundingClientRect();
+    tables[index].slot.getBoundingClientRect();
   }
 
   function choose(step) {
