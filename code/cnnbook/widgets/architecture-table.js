@@ -14,11 +14,12 @@ export function tableHeading() {
 export function stepTable(onChoose) {
   const above = []; // the cells of each line down to the chosen one
   const below = []; // and of those under the gap
-  // New lines go at the end of this. Put among the others, one would have them all styled again,
-  // because the theme has rules such as `legend + *`.
+  // Lines come and go at the end of `added` or of `list`. The theme has rules such as `summary ~ *`,
+  // so a change in the middle makes the browser style every line again.
   const added = element("div");
   const slot = element("div");
   const gap = element("div", {}, added, slot);
+  const list = element("div", {}, gap);
   const total = cellsOf();
   total.name.append("Total");
   const totalLine = element("div", { class: "arch-line arch-total" }, Object.values(total));
@@ -28,7 +29,7 @@ export function stepTable(onChoose) {
     if (over + under === above.length + below.length) moveGap(over - above.length);
     for (const cells of [...above.splice(over), ...below.splice(under)]) lineOf(cells).remove();
     while (above.length < over) added.append(newLine(above));
-    while (below.length < under) totalLine.before(newLine(below));
+    while (below.length < under) list.append(newLine(below));
   }
 
   /** One line is quicker to move than the editor, but many lines are not. */
@@ -51,7 +52,7 @@ export function stepTable(onChoose) {
   }
 
   return {
-    element: element("div", { class: "arch-table" }, gap, totalLine),
+    element: element("div", { class: "arch-table" }, list, totalLine),
     slot,
     chosenLine: () => lineOf(above.at(-1)),
 

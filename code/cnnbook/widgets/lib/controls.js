@@ -46,9 +46,9 @@ export function checkbox(label, checked, onChange) {
 }
 
 export function menu(label, options, chosen, onChange) {
-  const onchange = (event) => onChange(options[event.target.selectedIndex]);
+  const oninput = (event) => onChange(options[event.target.selectedIndex]);
   const items = options.map((option) => element("option", { selected: option === chosen }, option));
-  const list = element("select", { "aria-label": label, onchange }, items);
+  const list = element("select", { "aria-label": label, oninput }, items);
   return restorable(element("label", {}, label, list), () => (list.selectedIndex = options.indexOf(chosen)));
 }
 
