@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.sites import CHAPTERS, SMALL_WIDGETS
+from tests.support.sites import SMALL_WIDGETS, WITH_SMALL_WIDGETS
 
 # All that a reader sees, but the keyboard's cursors and the designer's tables that are put aside.
 APPEARANCE = """root => [...root.querySelectorAll("*")]
@@ -15,7 +15,6 @@ APPEARANCE = """root => [...root.querySelectorAll("*")]
     node.getAttribute("class"), node.style.cssText.split(";").map((rule) => rule.trim()).sort(),
     node.getAttribute("d"), node.getAttribute("cx"), node.toDataURL?.(),
   ])"""
-WITH_WIDGETS = [page for page in CHAPTERS if page.chapter in (3, 5, 6, 8, 9, 11)]
 CLICKED = "[type=checkbox], summary, button:not(.arch-aside *, .cw-header *)"
 KEYED = "select, [data-mosaic], input:not([type=checkbox])"
 
@@ -42,7 +41,7 @@ def scribble(root):
         surface.click(position={"x": 20, "y": 20})
 
 
-@pytest.mark.parametrize("chapter", WITH_WIDGETS, ids=lambda page: page.stem)
+@pytest.mark.parametrize("chapter", WITH_SMALL_WIDGETS, ids=lambda page: page.stem)
 def test_reset_undoes_each_control(page, resnet_site, chapter):
     resnet_site.visit(page, chapter.name)
     roots = page.locator(SMALL_WIDGETS).all()

@@ -1,6 +1,7 @@
 """The whole book, built once in each edition, and served under a sub-path as GitHub Pages does."""
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -15,6 +16,9 @@ from tests.support.browser import serving
 PAGES = list_pages(book_root())
 CHAPTERS = [page for page in PAGES if page.chapter is not None]
 SMALL_WIDGETS = '[data-widget]:not([data-widget="photo-lab"])'
+WITH_SMALL_WIDGETS = [
+    page for page in CHAPTERS if re.search(r"cnnbook\.widgets\.(?!lab|photo_lab)", page.read())
+]
 
 
 @dataclass
