@@ -41,7 +41,6 @@ def fill(root, **settings):
 
 def checked_network(root):
     """Run the code on show, compare every number on show with it, and return its network."""
-    expect(root.locator('[aria-busy="true"]')).to_have_count(0)
     first, *rows, total = root.locator(f"{TABLE} .arch-line").evaluate_all(ROWS)
     shape, names = tuple(map(int, first["shape"].split(" × "))), {}
     with torch.device("meta"):
@@ -176,20 +175,9 @@ def test_the_editor_stays_under_its_layer_through_generated_edits(page, mount, w
         classes = parts.evaluate_all("all => all.map(part => part.className)")
         current = lines.evaluate_all("all => all.findIndex(each => each.ariaExpanded === 'true')")
         assert classes.index("arch-editor") == current + 1
-        expect(root.locator('[aria-busy="true"]')).to_have_count(0)
         names = lines.locator("b").all_text_contents()
         convolutions = [name for name in names if name.startswith("conv")]
         assert convolutions == [f"conv{n + 1}" for n in range(len(convolutions))]
-
-
-def test_lines_outside_the_window_follow_an_edit(new_page, mount, widget):
-    page = new_page(viewport={"width": 1100, "height": 400})
-    root = mount(page, widget)
-    press(root, "VGG-16")
-    line(root, "input").click()
-    expect(line(root, "pool5")).not_to_be_in_viewport()
-    fill(root, side=100)
-    assert checked_network(root)[32].in_features == 512 * 3 * 3
 
 
 def test_only_one_presets_table_is_there_for_the_reader(page, mount, widget):

@@ -19,11 +19,6 @@ CLICKED = "[type=checkbox], summary, button:not(.arch-aside *, .cw-header *)"
 KEYED = "select, [data-mosaic], input:not([type=checkbox])"
 
 
-def appearance(root):
-    expect(root.locator('[aria-busy="true"]')).to_have_count(0)
-    return root.evaluate(APPEARANCE)
-
-
 def actions(root):
     """Work one control after another, and yield each once it has been used."""
     for control in root.locator(CLICKED).all():
@@ -50,16 +45,16 @@ def test_reset_undoes_each_control(page, resnet_site, chapter):
         reset = root.get_by_role("button", name="Reset")
         reset.hover()
         expect(root.get_by_role("status")).not_to_be_empty()
-        opening = appearance(root)
+        opening = root.evaluate(APPEARANCE)
         scribble(root)
-        scribbled = appearance(root)
+        scribbled = root.evaluate(APPEARANCE)
         reset.click()
         changes = 0
         for control in actions(root):
-            changes += appearance(root) != opening
+            changes += root.evaluate(APPEARANCE) != opening
             reset.click()
-            assert appearance(root) == opening, control
+            assert root.evaluate(APPEARANCE) == opening, control
             scribble(root)  # a tool that was left on "erase" shows only now
-            assert appearance(root) == scribbled, control
+            assert root.evaluate(APPEARANCE) == scribbled, control
             reset.click()
         assert changes >= 3

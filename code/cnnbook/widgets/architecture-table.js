@@ -24,27 +24,10 @@ export function stepTable(onChoose) {
   total.name.append("Total");
   const totalLine = element("div", { class: "arch-line arch-total" }, Object.values(total));
 
-  const table = element("div", { class: "arch-table" }, list, totalLine);
-  const inSight = new WeakMap();
-  const watcher = new IntersectionObserver(
-    (entries) => entries.forEach(({ target, isIntersecting }) => inSight.set(target, isIntersecting)),
-    { rootMargin: "40px" },
-  );
-  let postponed = [];
-
-  /** Fill the lines that `show` left for later. */
-  function finish() {
-    postponed.splice(0).forEach((work) => work());
-    table.ariaBusy = false;
-  }
-
   /** Have so many lines over and under the gap, changing as little of the page as will do. */
   function arrange(over, under) {
     if (over + under === above.length + below.length) moveGap(over - above.length);
-    for (const cells of [...above.splice(over), ...below.splice(under)]) {
-      watcher.unobserve(lineOf(cells));
-      lineOf(cells).remove();
-    }
+    for (const cells of [...above.splice(over), ...below.splice(under)]) lineOf(cells).remove();
     while (above.length < over) added.append(newLine(above));
     while (below.length < under) list.append(newLine(below));
   }
@@ -65,31 +48,22 @@ export function stepTable(onChoose) {
     cells.name.append(element("b"), " ", element("small"));
     lines.push(cells);
     const onclick = () => onChoose([...above, ...below].indexOf(cells));
-    const line = element("button", { type: "button", class: "arch-line arch-step", onclick }, Object.values(cells));
-    watcher.observe(line);
-    return line;
+    return element("button", { type: "button", class: "arch-line arch-step", onclick }, Object.values(cells));
   }
 
   return {
-    element: table,
-    finish,
+    element: element("div", { class: "arch-table" }, list, totalLine),
     slot,
     chosenLine: () => lineOf(above.at(-1)),
 
-    /** Lines outside the window are filled after the next frame, so that those in it change sooner. */
     show({ input, layers }, steps, chosen, isOpen) {
       const sums = totals(steps);
       arrange(chosen + 1, layers.length - chosen);
-      postponed = [];
       [...above, ...below].forEach((cells, index) => {
         lineOf(cells).classList.toggle("arch-current", index === chosen);
         lineOf(cells).setAttribute("aria-expanded", index === chosen && isOpen);
-        const work = () => fill(cells, steps[index], layers[index - 1], sums, input.side);
-        if (inSight.get(lineOf(cells)) === false) postponed.push(work);
-        else work();
+        fill(cells, steps[index], layers[index - 1], sums, input.side);
       });
-      table.ariaBusy = postponed.length > 0;
-      if (postponed.length) requestAnimationFrame(() => setTimeout(finish));
       for (const count of COUNTS) write(total[count], steps.at(-1).shape ? format(sums[count]) : "–");
     },
   };

@@ -53,7 +53,6 @@ function build({ body, state, say, begin }) {
     for (const each of tables) each.element.classList.toggle("arch-aside", each !== table);
     if (!table.slot.firstChild) table.slot.append(editor.element);
     open(lastConvolution(design));
-    table.finish(); // it was out of sight a moment ago
   }
 
   /** Lay out a preset's table ahead of time, which is most of the work of loading it. */
