@@ -6,6 +6,7 @@ import { prefersStillness, widget } from "./lib/widget.js";
 
 const SIZE = 28;
 const SLIDE_SECONDS = 20;
+const OPENING = { stride: 1, padding: 0, relu: false, tool: "draw" };
 const SUGGESTION = "Draw on the image, change a weight, and point at the map to see where a value came from.";
 
 export default widget("convolution", SUGGESTION, ({ body, state, say, begin }) => {
@@ -50,16 +51,16 @@ export default widget("convolution", SUGGESTION, ({ body, state, say, begin }) =
       element("div", { class: "cw-sum" }, titled("weights", "", fields), titled("weight × pixel", "cw-products", products)),
       output.element,
     ),
-    row(imageChoices, choices("tool", ["draw", "erase"], "draw", set("tool")), kernelMenu),
+    row(imageChoices, choices("tool", ["draw", "erase"], OPENING.tool, set("tool")), kernelMenu),
     row(
-      choices("stride", [1, 2, 3], 1, set("stride")),
-      choices("padding", [0, 1, 2], 0, set("padding")),
-      checkbox("ReLU", false, set("relu")),
+      choices("stride", [1, 2, 3], OPENING.stride, set("stride")),
+      choices("padding", [0, 1, 2], OPENING.padding, set("padding")),
+      checkbox("ReLU", OPENING.relu, set("relu")),
       element("div", { class: "cw-choices" }, !prefersStillness() && slideButton, button("Step", step)),
     ),
   );
   begin(() => {
-    settings = { stride: 1, padding: 0, relu: false, tool: "draw" };
+    settings = { ...OPENING };
     [image, map] = [decode(state.images.seven), null];
     loadKernel(kernelNames[0]);
   });

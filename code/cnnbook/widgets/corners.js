@@ -8,6 +8,7 @@ import { widget } from "./lib/widget.js";
 const SIZE = 28;
 const FIRING = 1e-6; // above rounding error
 const MOVES = { left: [0, -1], right: [0, 1], up: [-1, 0], down: [1, 0] };
+const OPENING = { shape: "square", tool: "draw" };
 const SUGGESTION = "Point at any map to see what that unit reads. Then move the shape, or draw your own.";
 
 export default widget("corners", SUGGESTION, ({ body, state, say, begin }) => {
@@ -33,7 +34,7 @@ export default widget("corners", SUGGESTION, ({ body, state, say, begin }) => {
   }
   const kernel = state.edges.map((name) => pixelGrid({ label: `weights for ${name}`, caption: name, palette: "blue", lines: true }));
   const kernelTitle = element("span");
-  const shapes = choices("shape", [...Object.keys(state.images), "blank"], "square", load);
+  const shapes = choices("shape", [...Object.keys(state.images), "blank"], OPENING.shape, load);
   const moves = Object.entries(MOVES).map(([name, step]) => button(name, () => move(step)));
   const four = (title, grids, kind = "") =>
     element(
@@ -54,7 +55,7 @@ export default widget("corners", SUGGESTION, ({ body, state, say, begin }) => {
         input.element,
         row(
           shapes,
-          choices("tool", ["draw", "erase"], "draw", (chosen) => (tool = chosen)),
+          choices("tool", ["draw", "erase"], OPENING.tool, (chosen) => (tool = chosen)),
           element("div", { class: "cw-choices", role: "group", "aria-label": "move" }, element("span", {}, "move"), moves),
         ),
         four(kernelTitle, kernel, "cw-corners-kernel"),
@@ -72,9 +73,9 @@ export default widget("corners", SUGGESTION, ({ body, state, say, begin }) => {
     ),
   );
   begin(() => {
-    tool = "draw";
+    tool = OPENING.tool;
     conv2.bias.data.fill(bias);
-    load("square");
+    load(OPENING.shape);
   });
 
   function load(name) {

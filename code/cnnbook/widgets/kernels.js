@@ -6,6 +6,7 @@ import { mosaic } from "./lib/mosaic.js";
 import { argmax, decode, largestMagnitude, reshape, select, zeros } from "./lib/tensor.js";
 import { widget } from "./lib/widget.js";
 
+const OPENING = { photo: "cat", turn: 0, grey: false };
 const SUGGESTION = "Choose a kernel, then turn the photo or remove its colour. Point at the map to see the patch behind a value.";
 
 export default widget("kernels", SUGGESTION, ({ body, state, say, begin }) => {
@@ -31,13 +32,13 @@ export default widget("kernels", SUGGESTION, ({ body, state, say, begin }) => {
   for (const [area, panel] of Object.entries(panels)) panel.element.style.gridArea = area;
   body.append(
     element("div", { class: "cw-kernels" }, Object.values(panels).map((panel) => panel.element)),
-    row(choices("photo", [...Object.keys(state.photos), "rings"], "cat", set("photo"))),
-    row(slider("turn, degrees", { min: 0, max: 180, step: 5, value: 0 }, set("turn")), checkbox("black and white", false, set("grey"))),
+    row(choices("photo", [...Object.keys(state.photos), "rings"], OPENING.photo, set("photo"))),
+    row(slider("turn, degrees", { min: 0, max: 180, step: 5, value: OPENING.turn }, set("turn")), checkbox("black and white", OPENING.grey, set("grey"))),
   );
   picker.show(pictures);
   for (const panel of [photo, output, patch]) panel.show(zeros([1, 1]));
   begin(() => {
-    [settings, limits, map] = [{ photo: "cat", turn: 0, grey: false }, {}, null];
+    [settings, limits, map] = [{ ...OPENING }, {}, null];
     pick(state.channel);
     preparePhoto();
   });
