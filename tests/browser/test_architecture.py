@@ -1,5 +1,6 @@
 """The designer's numbers, against torch running the code that it shows."""
 
+import itertools
 import random
 import re
 
@@ -41,6 +42,7 @@ def fill(root, **settings):
 
 def checked_network(root):
     """Run the code on show, compare every number on show with it, and return its network."""
+    expect(root.locator('[aria-busy="true"]')).to_have_count(0)
     first, *rows, total = root.locator(f"{TABLE} .arch-line").evaluate_all(ROWS)
     shape, names = tuple(map(int, first["shape"].split(" × "))), {}
     with torch.device("meta"):
@@ -175,9 +177,74 @@ def test_the_editor_stays_under_its_layer_through_generated_edits(page, mount, w
         classes = parts.evaluate_all("all => all.map(part => part.className)")
         current = lines.evaluate_all("all => all.findIndex(each => each.ariaExpanded === 'true')")
         assert classes.index("arch-editor") == current + 1
+        expect(root.locator('[aria-busy="true"]')).to_have_count(0)
         names = lines.locator("b").all_text_contents()
         convolutions = [name for name in names if name.startswith("conv")]
         assert convolutions == [f"conv{n + 1}" for n in range(len(convolutions))]
+
+
+def test_lines_outside_the_window_follow_an_edit(new_page, mount, widget):
+    page = new_page(viewport={"width": 1100, "height": 400})
+    root = mount(page, widget)
+    press(root, "VGG-16")
+    line(root, "input").click()
+    expect(line(root, "pool5")).not_to_be_in_viewport()
+    fill(root, side=100)
+    assert checked_network(root)[32].in_features == 512 * 3 * 3
+
+
+def test_lines_in_the_window_do_not_wait(new_page, mount, widget):
+    root = mount(new_page(viewport={"width": 1100, "height": 600}), widget)
+    press(root, "VGG-16")
+    line(root, "input").click()
+    root.get_by_label("side").press("ArrowUp")
+    expect(line(root, "conv2")).to_be_in_viewport()
+    shown = root.get_by_label("side").evaluate(
+        """side => {
+          side.value = 96;
+          side.dispatchEvent(new Event("input"));
+          return side.closest(".arch-table").textContent;
+        }"""
+    )
+    assert shown.count("64 × 96 × 96") == 2
+
+
+def test_a_kind_offers_only_its_settings_and_moves_no_line(page, mount, widget):
+    root = mount(page, widget)
+    line(root, "pool3").click()
+    place = line(root, "fc1").bounding_box()
+    for kind, settings in {
+        "convolution": ["channels", "kernel", "stride", "padding", "activation"],
+        "max pool": ["kernel", "stride", "padding"],
+        "global average": [],
+        "dense": ["units", "activation"],
+    }.items():
+        root.get_by_label("kind").select_option(kind)
+        controls = root.locator(".arch-editor :is(input, select):visible")
+        states = controls.evaluate_all("all => all.map(c => [c.ariaLabel, c.disabled, c.value])")
+        assert [name for name, disabled, _ in states if not disabled] == ["kind", *settings]
+        assert all(disabled == (value == "") for _, disabled, value in states)
+        assert root.locator(f"{TABLE} .arch-step").last.bounding_box() == place
+        checked_network(root)
+
+
+def test_the_profile_has_a_slab_for_each_tensor(page, mount, widget):
+    root = mount(page, widget)
+    press(root, "VGG-16")
+    line(root, "pool2").click()
+
+    def slabs(*parts):
+        paths = "".join(root.locator(f".arch-{part}").get_attribute("d") for part in parts)
+        found = re.findall(r"M(\d+) -\d+H(\d+)V(\d+)", paths)
+        return sorted(tuple(map(int, numbers)) for numbers in found)
+
+    every = slabs("input", "conv", "pool", "fc")
+    assert (len(every), len(slabs("conv")), len(slabs("fc"))) == (22, 13, 3)
+    assert all(before[1] < after[0] for before, after in itertools.pairwise(every))
+    assert slabs("chosen") == [every[6]]
+    sides = [112, 56, 28, 14, 7]
+    halves = [half for _, _, half in slabs("pool")]
+    assert halves == pytest.approx([every[0][2] * (side / 224) ** 0.5 for side in sides], abs=1)
 
 
 def test_only_one_presets_table_is_there_for_the_reader(page, mount, widget):

@@ -19,6 +19,11 @@ CLICKED = "[type=checkbox], summary, button:not(.arch-aside *, .cw-header *)"
 KEYED = "select, [data-mosaic], input:not([type=checkbox])"
 
 
+def appearance(root):
+    expect(root.locator('[aria-busy="true"]')).to_have_count(0)
+    return root.evaluate(APPEARANCE)
+
+
 def actions(root):
     """Work one control after another, and yield each once it has been used."""
     for control in root.locator(CLICKED).all():
@@ -45,16 +50,16 @@ def test_reset_undoes_each_control(page, resnet_site, chapter):
         reset = root.get_by_role("button", name="Reset")
         reset.hover()
         expect(root.get_by_role("status")).not_to_be_empty()
-        opening = root.evaluate(APPEARANCE)
+        opening = appearance(root)
         scribble(root)
-        scribbled = root.evaluate(APPEARANCE)
+        scribbled = appearance(root)
         reset.click()
         changes = 0
         for control in actions(root):
-            changes += root.evaluate(APPEARANCE) != opening
+            changes += appearance(root) != opening
             reset.click()
-            assert root.evaluate(APPEARANCE) == opening, control
+            assert appearance(root) == opening, control
             scribble(root)  # a tool that was left on "erase" shows only now
-            assert root.evaluate(APPEARANCE) == scribbled, control
+            assert appearance(root) == scribbled, control
             reset.click()
         assert changes >= 3

@@ -1,6 +1,7 @@
 // A design as a table: a line for each step, a gap under the chosen one, and the totals.
 import { totals } from "./architecture-counts.js";
 import { element, format, write } from "./lib/controls.js";
+import { sightFirst } from "./lib/sight.js";
 
 const COLUMNS = { name: "Layer", shape: "Output", parameters: "Parameters", macs: "MACs", field: "Field" };
 const COUNTS = ["parameters", "macs"];
@@ -23,11 +24,16 @@ export function stepTable(onChoose) {
   const total = cellsOf();
   total.name.append("Total");
   const totalLine = element("div", { class: "arch-line arch-total" }, Object.values(total));
+  const table = element("div", { class: "arch-table" }, list, totalLine);
+  const sight = sightFirst(table);
 
   /** Have so many lines over and under the gap, changing as little of the page as will do. */
   function arrange(over, under) {
     if (over + under === above.length + below.length) moveGap(over - above.length);
-    for (const cells of [...above.splice(over), ...below.splice(under)]) lineOf(cells).remove();
+    for (const cells of [...above.splice(over), ...below.splice(under)]) {
+      sight.forget(lineOf(cells));
+      lineOf(cells).remove();
+    }
     while (above.length < over) added.append(newLine(above));
     while (below.length < under) list.append(newLine(below));
   }
@@ -48,11 +54,14 @@ export function stepTable(onChoose) {
     cells.name.append(element("b"), " ", element("small"));
     lines.push(cells);
     const onclick = () => onChoose([...above, ...below].indexOf(cells));
-    return element("button", { type: "button", class: "arch-line arch-step", onclick }, Object.values(cells));
+    const line = element("button", { type: "button", class: "arch-line arch-step", onclick }, Object.values(cells));
+    sight.watch(line);
+    return line;
   }
 
   return {
-    element: element("div", { class: "arch-table" }, list, totalLine),
+    element: table,
+    finish: sight.finish,
     slot,
     chosenLine: () => lineOf(above.at(-1)),
 
@@ -62,7 +71,7 @@ export function stepTable(onChoose) {
       [...above, ...below].forEach((cells, index) => {
         lineOf(cells).classList.toggle("arch-current", index === chosen);
         lineOf(cells).setAttribute("aria-expanded", index === chosen && isOpen);
-        fill(cells, steps[index], layers[index - 1], sums, input.side);
+        sight.redraw(lineOf(cells), () => fill(cells, steps[index], layers[index - 1], sums, input.side));
       });
       for (const count of COUNTS) write(total[count], steps.at(-1).shape ? format(sums[count]) : "–");
     },
@@ -76,17 +85,24 @@ function cellsOf() {
 }
 
 function fill(cells, step, layer, sums, pixels) {
-  const window = layer?.kernel ? `${layer.kind.replace(/ ?(convolution|pool)/, "")} ${layer.kernel}×${layer.kernel}` : layer?.kind;
+  const window = layer?.kernel ? `${layer.kind.replace(/ ?(convolution|pool)/, "")} ${layer.kernel}×${layer.kernel}` : (layer?.kind ?? "");
+  const whole = step.jump === 0 && step.size === pixels;
+  const texts = {
+    shape: step.shape?.join(" × ") ?? (step.problem ? "impossible" : "–"),
+    parameters: step.parameters ? format(step.parameters) : "",
+    macs: step.macs ? format(step.macs) : "",
+    field: !step.shape ? "" : whole ? "all" : format(step.size),
+  };
   write(cells.name.firstChild, step.name);
-  write(cells.name.lastChild, window ?? "");
-  lineOf(cells).classList.toggle("arch-broken", Boolean(step.problem));
-  write(cells.shape, step.shape?.join(" × ") ?? (step.problem ? "impossible" : "–"));
+  write(cells.name.lastChild, window);
+  let spoken = `${COLUMNS.name} ${step.name} ${window}`;
+  for (const key in texts) {
+    write(cells[key], texts[key]);
+    if (texts[key]) spoken += `, ${COLUMNS[key]} ${texts[key]}`;
+  }
   for (const count of COUNTS) {
-    write(cells[count], step[count] ? format(step[count]) : "");
     cells[count].style.backgroundSize = `${Math.round((100 * step[count]) / sums[count]) || 0}% 4px`; // rounded, most bars stay as they are
   }
-  const whole = step.jump === 0 && step.size === pixels;
-  write(cells.field, !step.shape ? "" : whole ? "all" : format(step.size));
-  const spoken = Object.entries(cells).filter(([, cell]) => cell.textContent).map(([key, cell]) => `${COLUMNS[key]} ${cell.textContent}`);
-  lineOf(cells).setAttribute("aria-description", spoken.join(", "));
+  lineOf(cells).classList.toggle("arch-broken", Boolean(step.problem));
+  lineOf(cells).setAttribute("aria-description", spoken);
 }

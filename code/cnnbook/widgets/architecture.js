@@ -53,6 +53,7 @@ function build({ body, state, say, begin }) {
     for (const each of tables) each.element.classList.toggle("arch-aside", each !== table);
     if (!table.slot.firstChild) table.slot.append(editor.element);
     open(lastConvolution(design));
+    table.finish(); // a table that was put aside counts as out of sight
   }
 
   /** Lay out a preset's table ahead of time, which is most of the work of loading it. */
@@ -60,6 +61,7 @@ function build({ body, state, say, begin }) {
     if (tables[index] === table) return;
     const preset = state.presets[index];
     tables[index].show(preset, follow(preset), lastConvolution(preset), false);
+    tables[index].finish();
     tables[index].slot.getBoundingClientRect();
   }
 
