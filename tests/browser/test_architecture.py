@@ -13,6 +13,7 @@ from torch.utils.flop_counter import FlopCounterMode
 from cnnbook.geometry import shape_text, summarize
 from cnnbook.widgets.architecture import PRESETS, Architecture
 
+ADD = "Add a layer below"
 TABLE = ".arch-table:not(.arch-aside)"
 ROWS = """lines => lines.map(line => Object.fromEntries(
     [...line.children].map(cell => [cell.dataset.column, cell.textContent])))"""
@@ -38,6 +39,18 @@ def press(root, name):
 def fill(root, **settings):
     for name, value in settings.items():
         root.get_by_label(name, exact=True).fill(str(value))
+
+
+def tab_stops(start, count):
+    """The names of what the Tab key reaches from `start`."""
+    start.focus()
+    names = []
+    for _ in range(count):
+        start.page.keyboard.press("Tab")
+        focused = start.page.locator(":focus")
+        name = focused.evaluate("e => e.ariaLabel ?? e.firstChild.textContent")
+        names.append(" ".join(name.split()))
+    return names
 
 
 def checked_network(root):
@@ -89,7 +102,7 @@ def test_every_control_changes_the_network(page, mount, widget):
     network = checked_network(root)
     assert (str(network[6]), str(network[7])) == (str(nn.Conv2d(8, 21, 2, 1, 3)), "Tanh()")
     expect(root.locator('[aria-pressed="true"]')).to_have_count(0)
-    press(root, "Add a layer below")
+    press(root, ADD)
     root.get_by_label("kind").select_option("global average")
     press(root, "Down")
     assert isinstance(checked_network(root)[9], nn.AdaptiveAvgPool2d)
@@ -146,7 +159,7 @@ def test_the_list_may_be_empty_but_not_endless(page, mount, widget):
     for _ in range(7):
         press(root, "Remove")
     assert len(checked_network(root)) == 0
-    press(root, "Add a layer below")
+    press(root, ADD)
     for _ in range(33):
         page.keyboard.press("Enter")
     assert len(checked_network(root)) == 2 * 32
@@ -157,7 +170,7 @@ def test_a_preset_forgets_its_edits(page, mount, widget):
     press(root, "AlexNet")
     alexnet = str(checked_network(root))
     line(root, "conv3").click()
-    press(root, "Add a layer below")
+    press(root, ADD)
     fill(root, channels=7)
     assert str(checked_network(root)) != alexnet
     press(root, "LeNet-5")
@@ -173,11 +186,13 @@ def test_the_editor_stays_under_its_layer_through_generated_edits(page, mount, w
     for _ in range(40):
         usable = root.locator(".arch-editor button:enabled").all()
         draws.choice([*usable, lines.nth(draws.randrange(lines.count()))]).click()
-        parts = root.locator(f"{TABLE} :is(.arch-editor, .arch-step)")
-        classes = parts.evaluate_all("all => all.map(part => part.className)")
-        current = lines.evaluate_all("all => all.findIndex(each => each.ariaExpanded === 'true')")
-        assert classes.index("arch-editor") == current + 1
         expect(root.locator('[aria-busy="true"]')).to_have_count(0)
+        parts = root.locator(f"{TABLE} :is(.arch-editor, .arch-step)")
+        *tops, editor = parts.evaluate_all("all => all.map(part => part.offsetTop)")
+        opened = lines.evaluate_all("all => all.map(each => each.ariaExpanded)")
+        assert opened.count("true") == 1
+        tops.insert(opened.index("true") + 1, editor)
+        assert all(above < below for above, below in itertools.pairwise(tops))
         names = lines.locator("b").all_text_contents()
         convolutions = [name for name in names if name.startswith("conv")]
         assert convolutions == [f"conv{n + 1}" for n in range(len(convolutions))]
@@ -214,16 +229,14 @@ def test_a_kind_offers_only_its_settings_and_moves_no_line(page, mount, widget):
     line(root, "pool3").click()
     place = line(root, "fc1").bounding_box()
     for kind, settings in {
-        "convolution": ["channels", "kernel", "stride", "padding", "activation"],
+        "convolution": ["channels", "activation", "kernel", "stride", "padding"],
         "max pool": ["kernel", "stride", "padding"],
         "global average": [],
         "dense": ["units", "activation"],
     }.items():
         root.get_by_label("kind").select_option(kind)
-        controls = root.locator(".arch-editor :is(input, select):visible")
-        states = controls.evaluate_all("all => all.map(c => [c.ariaLabel, c.disabled, c.value])")
-        assert [name for name, disabled, _ in states if not disabled] == ["kind", *settings]
-        assert all(disabled == (value == "") for _, disabled, value in states)
+        assert tab_stops(line(root, "input"), len(settings) + 3)[1:] == ["kind", *settings, ADD]
+        expect(root.locator(".arch-editor label:visible")).to_have_count(len(settings) + 1)
         assert root.locator(f"{TABLE} .arch-step").last.bounding_box() == place
         checked_network(root)
 
@@ -254,9 +267,8 @@ def test_only_one_presets_table_is_there_for_the_reader(page, mount, widget):
     nodes = session.send("Accessibility.getFullAXTree")["nodes"]
     spoken = [node["name"]["value"] for node in nodes if "name" in node and not node["ignored"]]
     assert "conv3 3×3" in " ".join(spoken) and "conv4" not in " ".join(spoken)
-    line(root, "fc1").focus()
-    page.keyboard.press("Tab")
-    expect(root.get_by_text("The same network in PyTorch")).to_be_focused()
+    stops = tab_stops(root.get_by_role("button", name="VGG-16"), 12)
+    assert (stops[0], stops[-2:]) == ("conv3 3×3", ["Remove", "The same network in PyTorch"])
 
 
 def test_keyboard(page, mount, widget):
@@ -265,6 +277,39 @@ def test_keyboard(page, mount, widget):
     for key in ("Enter", "Tab", "Tab", "ArrowUp", "ArrowUp"):
         page.keyboard.press(key)
     assert checked_network(root)[0].out_channels == 6
+
+
+def test_arrow_keys_choose_a_line(page, mount, widget):
+    root = mount(page, widget)
+    line(root, "conv3").focus()
+    for key, name in [
+        ("ArrowUp", "pool2"),
+        ("Control+ArrowUp", "pool2"),
+        ("End", "fc1"),
+        ("ArrowDown", "fc1"),
+        ("Home", "input"),
+        ("ArrowUp", "input"),
+        ("ArrowDown", "conv1"),
+    ]:
+        page.keyboard.press(key)
+        expect(line(root, name)).to_be_focused()
+        expect(root.get_by_role("status")).to_contain_text(f"The output of {name} ")
+    assert tab_stops(root.get_by_role("button", name="VGG-16"), 2) == ["conv1 3×3", "kind"]
+    page.keyboard.press("Shift+Tab")
+    expect(line(root, "conv1")).to_be_focused()
+
+
+@pytest.mark.parametrize("width", [320, 375, 620, 660, 1100])
+def test_no_two_controls_overlap(new_page, mount, widget, width):
+    root = mount(new_page(viewport={"width": width, "height": 900}), widget)
+    for name in ("input", "conv1", "fc1"):
+        line(root, name).click()
+        controls = root.locator(".arch-editor :is(input, select, button):visible").all()
+        boxes = [control.bounding_box() for control in controls]
+        assert all(box["width"] >= 32 and box["x"] + box["width"] < width for box in boxes)
+        for first, second in itertools.combinations(boxes, 2):
+            is_beside = first["x"] + first["width"] <= second["x"]
+            assert is_beside or first["y"] + first["height"] <= second["y"]
 
 
 def test_touch_on_a_phone(phone, mount, widget):

@@ -7,7 +7,8 @@ from tests.support.sites import SMALL_WIDGETS, WITH_SMALL_WIDGETS
 
 # All that a reader sees, but the keyboard's cursors and the designer's tables that are put aside.
 APPEARANCE = """root => [...root.querySelectorAll("*")]
-  .filter((node) => node.checkVisibility() && node.getBoundingClientRect().height)
+  .filter((node) => node.checkVisibility({ visibilityProperty: true }))
+  .filter((node) => node.getBoundingClientRect().height)
   .filter((node) => !node.closest(".cw-cursor, .cw-pad circle"))
   .filter((node) => node.matches("canvas, input, select") || !node.querySelector("*"))
   .map((node) => [

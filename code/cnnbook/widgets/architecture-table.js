@@ -1,4 +1,4 @@
-// A design as a table: a line for each step, a gap under the chosen one, and the totals.
+// A design as a table: a line for each step, a place for an editor under the chosen one, and the totals.
 import { totals } from "./architecture-counts.js";
 import { element, format, write } from "./lib/controls.js";
 import { sightFirst } from "./lib/sight.js";
@@ -11,74 +11,77 @@ export function tableHeading() {
   return element("div", { class: "arch-line arch-heading", "aria-hidden": "true" }, titles);
 }
 
-/** Calls `onChoose(step)` when a line is pressed. The caller may put an editor in `slot`. */
+/**
+ * Calls `onChoose(step)` when a line is pressed, or reached with the arrow keys. The caller may put
+ * an editor in `slot`. Moving its controls in the document is slow, so the slot comes after the
+ * lines, CSS `order` shows it under the chosen one, and only that line is a stop for the Tab key.
+ */
 export function stepTable(onChoose) {
-  const above = []; // the cells of each line down to the chosen one
-  const below = []; // and of those under the gap
-  // Lines come and go at the end of `added` or of `list`. The theme has rules such as `summary ~ *`,
-  // so a change in the middle makes the browser style every line again.
-  const added = element("div");
+  const lines = []; // the cells of each
+  const list = element("div", { class: "arch-steps" });
   const slot = element("div");
-  const gap = element("div", {}, added, slot);
-  const list = element("div", {}, gap);
   const total = cellsOf();
   total.name.append("Total");
   const totalLine = element("div", { class: "arch-line arch-total" }, Object.values(total));
-  const table = element("div", { class: "arch-table" }, list, totalLine);
+  const table = element("div", { class: "arch-table" }, element("div", { class: "arch-ordered" }, list, slot), totalLine);
   const sight = sightFirst(table);
+  let current; // the chosen line
 
-  /** Have so many lines over and under the gap, changing as little of the page as will do. */
-  function arrange(over, under) {
-    if (over + under === above.length + below.length) moveGap(over - above.length);
-    for (const cells of [...above.splice(over), ...below.splice(under)]) {
-      sight.forget(lineOf(cells));
-      lineOf(cells).remove();
-    }
-    while (above.length < over) added.append(newLine(above));
-    while (below.length < under) list.append(newLine(below));
+  function chooseByKey(event, from) {
+    const step = { ArrowUp: from - 1, ArrowDown: from + 1, Home: 0, End: lines.length - 1 }[event.key];
+    if (step === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (lines[step]) onChoose(step);
   }
 
-  /** One line is quicker to move than the editor, but many lines are not. */
-  function moveGap(by) {
-    if (!by) return;
-    gap.before(...added.children);
-    above.push(...below.splice(0, Math.max(by, 0)));
-    below.unshift(...above.splice(above.length + Math.min(by, 0)));
-    if (by === 1) gap.before(lineOf(above.at(-1)));
-    else if (by === -1) gap.after(lineOf(below[0]));
-    else lineOf(above.at(-1)).after(gap);
-  }
-
-  function newLine(lines) {
-    const cells = cellsOf();
+  function addLine() {
+    const [step, cells] = [lines.length, cellsOf()];
     cells.name.append(element("b"), " ", element("small"));
+    const handlers = { onclick: () => onChoose(step), onkeydown: (event) => chooseByKey(event, step) };
+    const line = element("button", { type: "button", class: "arch-line arch-step", style: `order: ${step}`, ...handlers }, Object.values(cells));
+    mark(line, false, false);
     lines.push(cells);
-    const onclick = () => onChoose([...above, ...below].indexOf(cells));
-    const line = element("button", { type: "button", class: "arch-line arch-step", onclick }, Object.values(cells));
+    list.append(line);
     sight.watch(line);
-    return line;
+  }
+
+  function removeLine() {
+    const line = lineOf(lines.pop());
+    sight.forget(line);
+    line.remove();
   }
 
   return {
     element: table,
     finish: sight.finish,
     slot,
-    chosenLine: () => lineOf(above.at(-1)),
+    chosenLine: () => current,
 
+    /** Call this after other changes to the page: marking the line that has the focus forces a layout. */
     show({ input, layers }, steps, chosen, isOpen) {
       const sums = totals(steps);
-      arrange(chosen + 1, layers.length - chosen);
-      [...above, ...below].forEach((cells, index) => {
-        lineOf(cells).classList.toggle("arch-current", index === chosen);
-        lineOf(cells).setAttribute("aria-expanded", index === chosen && isOpen);
+      while (lines.length > steps.length) removeLine();
+      while (lines.length < steps.length) addLine();
+      lines.forEach((cells, index) => {
         sight.redraw(lineOf(cells), () => fill(cells, steps[index], layers[index - 1], sums, input.side));
       });
       for (const count of COUNTS) write(total[count], steps.at(-1).shape ? format(sums[count]) : "–");
+      slot.style.order = chosen;
+      const previous = current;
+      current = lineOf(lines[chosen]);
+      if (previous && previous !== current) mark(previous, false, false);
+      mark(current, true, isOpen);
     },
   };
 }
 
 const lineOf = (cells) => cells.name.parentNode;
+
+function mark(line, isChosen, isOpen) {
+  line.classList.toggle("arch-current", isChosen);
+  line.setAttribute("aria-expanded", isOpen);
+  line.tabIndex = isChosen ? 0 : -1;
+}
 
 function cellsOf() {
   return Object.fromEntries(Object.keys(COLUMNS).map((key) => [key, element("span", { "data-column": key })]));

@@ -7,7 +7,7 @@ import { choices, element, format, write } from "./lib/controls.js";
 import { widget } from "./lib/widget.js";
 
 const ADD = "Add a layer below";
-const SUGGESTION = "Choose a layer to edit it. Blue bars show where the parameters are, and orange bars where the work is.";
+const SUGGESTION = "Choose a layer to edit it, by click or arrow key. Blue bars show where the parameters are, and orange bars where the work is.";
 
 function build({ body, state, say, begin }) {
   let design;
@@ -99,13 +99,13 @@ function build({ body, state, say, begin }) {
 
   function refresh() {
     const steps = follow(design);
-    table.show(design, steps, chosen, !editor.element.hidden);
     view.show(design, steps, chosen);
     const broken = steps.find((step) => step.problem);
     const trouble = broken && `${broken.name} is impossible: ${broken.problem}`;
     editor.warn(trouble);
     write(code, broken ? `# Repair ${broken.name} to see the code.` : pytorch(design, steps));
     say(trouble ?? summary(totals(steps), steps[chosen]));
+    table.show(design, steps, chosen, !editor.element.hidden);
   }
 
   begin(() => {
