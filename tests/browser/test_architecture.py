@@ -1,11 +1,14 @@
 """The designer's numbers, against torch running the code that it shows."""
 
+import io
 import itertools
 import random
 import re
 
+import numpy as np
 import pytest
 import torch
+from PIL import Image
 from playwright.sync_api import expect
 from torch import nn
 from torch.utils.flop_counter import FlopCounterMode
@@ -297,6 +300,15 @@ def test_arrow_keys_choose_a_line(page, mount, widget):
     assert tab_stops(root.get_by_role("button", name="VGG-16"), 2) == ["conv1 3×3", "kind"]
     page.keyboard.press("Shift+Tab")
     expect(line(root, "conv1")).to_be_focused()
+
+
+def test_the_focus_ring_goes_all_round_a_line(page, mount, widget):
+    root = mount(page, widget)
+    line(root, "conv3").focus()
+    page.keyboard.press("ArrowUp")
+    pixels = np.asarray(Image.open(io.BytesIO(line(root, "pool2").screenshot())), dtype=int)
+    is_orange = pixels[..., 0] - pixels[..., 2] > 150
+    assert all(edge.mean() > 0.8 for edge in (*is_orange[[2, -3]], *is_orange.T[[1, -2]]))
 
 
 @pytest.mark.parametrize("width", [320, 375, 620, 660, 1100])
